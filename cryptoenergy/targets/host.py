@@ -57,13 +57,11 @@ class HostTarget:
         (part / PLAN_FILE).write_bytes(plan.encode({name: str(path.resolve()) for name, path in plan.files.items()}))
         # Only the plan's own providers are on the class path, so two versions of one library can be compared.
         providers = [self._providers[name] for name in plan.providers]
-        heap_mb = max((int(task.fields.get("heap_mb", 0)) for task in plan.tasks), default=0)
-        heap = [f"-Xms{heap_mb}m", f"-Xmx{heap_mb}m"] if heap_mb > jvm.HEAP_MB else []
         engine = ["org.cryptoenergy.host.HostMain", PLAN_FILE, JOURNAL_FILE]
         timeout_s = plan.deadline_s + max((task.timeout_s for task in plan.tasks), default=0) + _GRACE_S
         log = part / "jvm.log"
         with self._class_options(providers) as classes, recording, log.open("wb") as output:
-            _run_tethered([str(self._java), *jvm.JVM_FLAGS, *heap, *classes, *engine], part, output, timeout_s)
+            _run_tethered([str(self._java), *_flags(plan), *classes, *engine], part, output, timeout_s)
         said = log.read_text(errors="replace").strip()
         if "No space left on device" in said:
             raise DeviceError(f"The disk that holds {part} is full.")
@@ -80,6 +78,14 @@ class HostTarget:
             return warm_start(providers)
         # Oracle's JDK runs only signed providers, so another JVM gets the jars as they are.
         return nullcontext(["-cp", jvm.class_path([jvm.ENGINE_JAR, *(j for each in providers for j in each.jars)])])
+
+
+def _flags(plan: Plan) -> list[str]:
+    heap_mb, size_bytes = (
+        max((int(task.fields.get(name, 0)) for task in plan.tasks), default=0) for name in ("heap_mb", "size_bytes")
+    )
+    heap = [f"-Xms{heap_mb}m", f"-Xmx{heap_mb}m"] if heap_mb > jvm.HEAP_MB else []
+    return [*jvm.JVM_FLAGS, *heap, *(jvm.warm_up_flags(size_bytes) if plan.mode == "measure" else [])]
 
 
 def _run_tethered(command: Sequence[str], folder: Path, log: BinaryIO, timeout_s: float) -> None:

@@ -7,6 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from cryptoenergy import session
 from cryptoenergy.providers import jvm, registry
 from cryptoenergy.providers.maven import fetch
@@ -27,7 +30,7 @@ JMH_OPTIONS = ("-f", "3", "-wi", "4", "-w", "1s", "-i", "2", "-r", "1s", "-bm", 
 CELLS = (
     Cell("BC", "AES/CTR/NoPadding", "encrypt", 192, 4096),
     Cell("SC", "DESede/CBC/PKCS5Padding", "decrypt", 168, 1024),
-    Cell("SunJCE", "AES/GCM/NoPadding", "encrypt", 256, 16384),
+    Cell("SunJCE", "AES/CTR/NoPadding", "decrypt", 256, 200_000),
     Cell("Conscrypt", "AES/GCM/NoPadding", "decrypt", 128, 1024),
     Cell("BC", "ChaCha20-Poly1305", "encrypt", 256, 65536),
     Cell("SunJCE", "HmacSHA512", "mac", 512, 100),
@@ -40,14 +43,15 @@ CELLS = (
 )
 
 
-def jmh_seconds(run, cell, libraries, work):
+def jmh_forks(run, cell, libraries, work):
+    """Seconds per operation in each fork. JMH gets none of the flags that hurry the warm-up."""
     plan = next(part for part in run.parts(1) if read_journal(part).windows[0].cell == 0) / PLAN_FILE
     jars = [work / "classes", *libraries, *registry.resolve(cell.provider, "host").jars]
     options = ["-p", f"planFile={plan}", "-jvmArgs", " ".join(jvm.JVM_FLAGS), "-rf", "json", "-rff", work / "out.json"]
     command = [jvm.java(), "-cp", jvm.class_path(jars), "org.openjdk.jmh.Main", *JMH_OPTIONS, *options]
     subprocess.run(command, check=True, capture_output=True)
     forks = json.loads((work / "out.json").read_text())[0]["primaryMetric"]["rawData"]
-    return statistics.median(map(statistics.mean, forks))
+    return [statistics.mean(fork) for fork in forks]
 
 
 def require_all(records):
@@ -62,22 +66,26 @@ def main():
         source = Path(__file__).parent / "jmh/peer/OneCell.java"
         subprocess.run(["javac", "-cp", jvm.class_path(libraries), "-d", work / "classes", source], check=True)
         require_all(session.preview(Study("joint", CELLS), session.Setup("host")).cells)
-        alone, peer, spent = [], [], []
+        runs, first, spent = [], [], []
         for cell in CELLS:
             started = time.monotonic()
-            run = session.measure(Study("alone", (cell,)), target="host", results=work)
+            runs.append(session.measure(Study("alone", (cell,)), target="host", results=work))
             spent.append(time.monotonic() - started)
-            alone.append(load_samples([run])["time_s"].median())
-            peer.append(jmh_seconds(run, cell, libraries, work))
+            first.append(jmh_forks(runs[-1], cell, libraries, work))
         joint = load_samples([session.measure(Study("joint", CELLS), target="host", results=work)])
+        second = [jmh_forks(run, cell, libraries, work) for run, cell in zip(runs, CELLS, strict=True)]
+        alone = np.array([load_samples([run])["time_s"].median() for run in runs])
     together = joint.groupby(["provider", "algorithm"])["time_s"].median()
-    gaps = [(a / p - 1, together[c.provider, c.algorithm] / p - 1) for c, a, p in zip(CELLS, alone, peer, strict=True)]
-    for cell, seconds, (first, second), took in zip(CELLS, peer, gaps, spent, strict=True):
-        print(
-            f"{cell!s:62} JMH {seconds * 1e6:9.3f} µs  alone {first:+6.1%} in {took:4.1f} s  in a study {second:+6.1%}"
-        )
-    for name, column in zip(("alone", "in a study"), zip(*gaps, strict=True), strict=True):
-        print(f"{name}: median gap {statistics.median(map(abs, column)):.1%}, worst {max(map(abs, column)):.1%}")
+    peer = np.median(np.hstack([first, second]), axis=1)
+    ratios = {
+        "alone": alone / peer,
+        "in a study": np.array([together[cell.provider, cell.algorithm] for cell in CELLS]) / peer,
+        "JMH against itself": np.median(first, axis=1) / np.median(second, axis=1),
+    }
+    gaps = pd.DataFrame(ratios, index=list(map(str, CELLS))) - 1
+    print((100 * gaps).assign(jmh_us=1e6 * peer, alone_s=spent).round(2).to_string())
+    for name, column in gaps.abs().items():
+        print(f"{name}: median gap {column.median():.1%}, worst {column.max():.1%}")
     print(f"one cell alone: median {statistics.median(spent):.1f} s, worst {max(spent):.1f} s")
 
 

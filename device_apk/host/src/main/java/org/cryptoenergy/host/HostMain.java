@@ -19,8 +19,7 @@ public final class HostMain {
         OutputStream journal = new FileOutputStream(args[1])) {
       new Engine(new HostShell(), Plan.read(plan), new Journal(journal)).run();
     }
-    // The JVM's exit waits 0.3 s for a thread in a blocking read. On this signal the parent ends
-    // it.
+    // Exit would wait 0.3 s for the tether's read, so this asks the parent to end that read.
     System.out.close();
     // A provider's own threads must not keep the process alive.
     Runtime.getRuntime().halt(0);
