@@ -1,6 +1,7 @@
 """Study files: the built-in ones in profiles/studies, and users' own in the same TOML."""
 
 import json
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -41,8 +42,7 @@ def load_study(name_or_path: str | Path, target_kind: str, *, survey: Survey | N
     if str(name_or_path).lower() in built_in_studies() or not path.is_file():
         path = _built_in(str(name_or_path))
     with _within(str(path)):
-        table = _read(path)
-        _refuse_unknown(table, [*_SETTINGS, *_GROUP_KEYS, "base", "cells"])
+        table = _with_known_keys(_read(path), [*_SETTINGS, *_GROUP_KEYS, "base", "cells"])
         table = _overlaid(_read(_built_in(table["base"])), table) if "base" in table else table
         settings = {key: _setting(key, table[key]) for key in _SETTINGS if key in table}
         groups = table.get("cells", [{}])
@@ -52,8 +52,7 @@ def load_study(name_or_path: str | Path, target_kind: str, *, survey: Survey | N
         cells: list[Cell] = []
         for number, group in enumerate(groups, 1):
             with _within(f"[[cells]] number {number}" if "cells" in table else ""):
-                _refuse_unknown(group, _GROUP_KEYS)
-                cells += _cells(_overlaid(table, group), target_kind, survey)
+                cells += _cells(_overlaid(table, _with_known_keys(group, _GROUP_KEYS)), target_kind, survey)
             if len(cells) > MAX_CELLS:
                 break
         if not cells:
@@ -120,14 +119,20 @@ def _within(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}" if place else str(error)) from error
 
 
-def _refuse_unknown(table: Mapping[str, Any], valid: Sequence[str]) -> None:
-    for key in table:
+def _with_known_keys(table: Mapping[str, Any], valid: Sequence[str]) -> dict[str, Any]:
+    """`Key-Sizes` is `key_sizes`."""
+    known: dict[str, Any] = {}
+    for written, value in table.items():
+        key = re.sub(r"[\s-]", "_", written.lower())
         if key in (*_SETTINGS, "base") and key not in valid:
-            raise InputError(f"`{key}` is a setting of the whole study. Move it above the first [[cells]].")
+            raise InputError(f"`{written}` is a setting of the whole study. Move it above the first [[cells]].")
         if key not in valid:
-            raise InputError(
-                f"Unknown key `{key}`.{suggestion(key, valid) or ' Valid keys: ' + ', '.join(valid) + '.'}"
-            )
+            hint = suggestion(key, valid) or f" Valid keys: {', '.join(valid)}."
+            raise InputError(f"Unknown key `{written}`.{hint}")
+        if key in known:
+            raise InputError(f"`{key}` is given twice, once as `{written}`. Spell it one way.")
+        known[key] = value
+    return known
 
 
 def _setting(key: str, value: Any) -> Any:

@@ -88,6 +88,11 @@ def test_a_file_saved_on_windows_reads_the_same(load):
     assert load(text.replace("\n", "\r\n").encode("utf-8-sig")) == load(text)
 
 
+def test_keys_are_read_in_any_letter_case(load):
+    typed = 'Rounds = 3\n[[Cells]]\nALGORITHMS = ["AES"]\nKey-Sizes = [128]\n'
+    assert load(typed) == load(typed.lower().replace("-", "_").replace("aes", "AES"))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -102,6 +107,7 @@ def test_a_file_saved_on_windows_reads_the_same(load):
         ('algorithms = ["AES"]\ninput = "nowhere"', "nowhere does not exist"),
         ('algorithms = ["AES"]\nandroid_providers = ["AndroidBC"]', "on the host target"),
         ('base = "bolt"', "Did you mean bolot"),
+        ('algorithms = ["AES"]\nrounds = 3\nRounds = 4', "`rounds` is given twice"),
         ("cells = 3", r"\[\[cells\]\]"),
         ("", "names no algorithm"),
         ("algorithms = [AES]", "not valid TOML.*line 1"),

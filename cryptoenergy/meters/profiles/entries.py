@@ -5,6 +5,7 @@ import math
 import re
 import zipfile
 import zlib
+from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from cryptoenergy.meters.profiles.profile import ProfileError
@@ -13,6 +14,8 @@ APK_ENTRY = "res/xml/power_profile.xml"
 MAX_PROFILE_BYTES = 4 << 20
 _BINARY_XML = b"\x03\x00\x08\x00"
 _DUMPSYS_LINE = re.compile(rb"^[ \t]*(cpu\.[\w.]+)=\[?([^\]\r\n]*)", re.MULTILINE)
+# With three digits after it, a comma could mark thousands.
+_DECIMAL_COMMA = re.compile(r"\d+,(\d\d?|\d{4,})|0,\d+")
 
 Entries = list[tuple[str, list[float]]]
 """In the file's order, repeats included."""
@@ -31,14 +34,14 @@ def read_entries(data: bytes) -> Entries:
     if data.startswith(_BINARY_XML):
         data = _decompiled(data)
     if b"<" not in data[:200] and (lines := _DUMPSYS_LINE.findall(data)):
-        return [(key.decode(), [_number(value) for value in values.split(b",")]) for key, values in lines]
+        return [(key.decode(), _numbers(values.decode(errors="replace").split(","))) for key, values in lines]
     try:
         root = ElementTree.fromstring(data.lstrip())
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise NoProfileError(f"it is not power_profile.xml, an APK or the output of dumpsys ({error})") from error
     # On Android an item wins over an array of its name, as a later entry does here.
-    arrays = [(a.get("name", ""), [_number(v.text) for v in a.iter("value")]) for a in root.iter("array")]
-    return arrays + [(item.get("name", ""), [_number(item.text)]) for item in root.iter("item")]
+    arrays = [(a.get("name", ""), _numbers([v.text for v in a.iter("value")])) for a in root.iter("array")]
+    return arrays + [(item.get("name", ""), _numbers([item.text])) for item in root.iter("item")]
 
 
 def _from_apk(data: bytes) -> bytes:
@@ -61,9 +64,15 @@ def _decompiled(data: bytes) -> bytes:
         raise ProfileError("it is damaged binary XML") from error
 
 
-def _number(text: str | bytes | None) -> float:
+def _numbers(texts: Sequence[str | None]) -> list[float]:
+    """An entry that is left empty has none."""
+    filled = [(text or "").strip() for text in texts]
+    return list(map(_number, filled)) if any(filled) else []
+
+
+def _number(text: str) -> float:
     """NaN for what is no number. Android reads that as 0, which would make a step free."""
     try:
-        return float(text or "")
+        return float(text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text)
     except ValueError:
         return math.nan

@@ -131,7 +131,7 @@ def _currents(key: str, milliamps: Sequence[float], notes: list[str]) -> list[fl
 def _constant(values: Values, key: str) -> float:
     """A current that a profile may leave out or empty. A leftover table from generation 1 is no constant."""
     table = values.get(key, [])
-    if len(table) != 1 or math.isnan(table[0]):
+    if len(table) != 1:
         return 0
     if not 0 <= table[0] <= TOP_STEP_MA[1]:
         raise ProfileError(f"{key} is no current in mA")

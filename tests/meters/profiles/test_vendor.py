@@ -113,6 +113,7 @@ def zipped(data):
         dump(TIDY).replace("\n", "\r\n").encode(),
         b"\xef\xbb\xbf" + xml(TIDY),
         b"\n\n" + xml(TIDY),
+        xml(TIDY | {"cpu.active": "8,0", "cpu.core_power.cluster1": ["60,00", 300]}),
         xml(TIDY | {"cpu.core_speeds.cluster1": [2_400_000, 800_000], "cpu.core_power.cluster1": [300, 60]}),
         xml(TIDY | {"cpu.core_speeds.cluster1": [2_400_000, 800_000]}),
         xml(TIDY | {"cpu.core_speeds.cluster0": [300_000, 9_000_000, 1_500_000]}),
@@ -121,7 +122,8 @@ def zipped(data):
         xml(TIDY).replace(b'<item name="cpu.active">', b'<item name="cpu.active">99</item><item name="cpu.active">'),
     ],
     ids=[
-        *("compiled", "zipped", "dumpsys", "dumpsys-crlf", "bom", "blank-lines", "descending", "half-descending"),
+        *("compiled", "zipped", "dumpsys", "dumpsys-crlf", "bom", "blank-lines", "decimal-comma"),
+        *("descending", "half-descending"),
         *("extra-zero", "leftovers", "numbered-by-core", "repeated"),
     ],
 )
@@ -140,7 +142,8 @@ def test_an_older_generation_serves_when_the_newer_is_broken():
     ("data", "cause"),
     [
         (xml(TIDY | {"cpu.core_power.cluster1": [60]}), "has 2 frequencies, and cpu.core_power.cluster1 has 1"),
-        (xml(TIDY | {"cpu.core_power.cluster1": [60, "1,5"]}), "no current in mA"),
+        (xml(TIDY | {"cpu.core_power.cluster1": [60, "1,500"]}), "no current in mA"),
+        (xml(TIDY | {"cpu.active": "8 mA"}), "cpu.active is no current in mA"),
         (xml(TIDY | {"cpu.core_power.cluster1": [60_000, 300_000]}), "which no busy core draws"),
         (xml(TIDY | {"cpu.core_speeds.cluster1": [800, 2400]}), "no CPU frequency in kHz"),
         (xml(TIDY | {"cpu.clusters.cores": [4, 0]}), "count of cores"),
