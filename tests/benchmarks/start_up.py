@@ -16,6 +16,8 @@ COMMANDS = (
     "compare",
     "providers list",
     "profiles list",
+    "profiles show nominal-phone",
+    "providers coverage --provider BC --target host",
     "apk --provider BC,SC --out app.apk",
     "run --alg AES/GCM/NoPadding --provider BC --target host --dry-run",
 )

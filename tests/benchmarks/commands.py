@@ -1,4 +1,4 @@
-"""How long `compare`, `advise` and the Python API take as whole commands: python -m tests.benchmarks.compare"""
+"""How long commands on stored runs take, start-up included: python -m tests.benchmarks.commands"""
 
 import subprocess
 import sys
@@ -14,9 +14,11 @@ CLI = [sys.executable, "-c", "from cryptoenergy.cli.main import main; main()"]
 API = [sys.executable, "-c", "import sys, cryptoenergy as c; c.to_frame(c.compare(c.load(sys.argv[1])))"]
 
 
-def report(label, *command):
+def report(label, *command, fresh=None):
     times_s = []
     for _ in range(3):
+        if fresh:
+            fresh.unlink(missing_ok=True)
         start = time.perf_counter()
         subprocess.run(list(map(str, command)), check=True, capture_output=True)
         times_s.append(time.perf_counter() - start)
@@ -31,6 +33,10 @@ def main():
             report(f"compare, {count} cells", *CLI, "compare", run.path)
             report(f"compare --format json, {count} cells", *CLI, "compare", run.path, "--format", "json")
             report(f"API load and compare, {count} cells", *API, run.path)
+            report(f"export, {count} cells", *CLI, "export", run.path)
+            package = Path(scratch, "package.zip")
+            report(f"pack, {count} cells", *CLI, "pack", run.path, "--out", package, fresh=package)
+            report(f"pack --check, {count} cells", *CLI, "pack", "--check", package)
             ciphers = ["AES/GCM/NoPadding", "AES/CCM/NoPadding", "AES/CBC/PKCS5Padding"]
             providers = [f"P{number}" for number in range(count // 24)]
             run = write_run(Path(scratch), matrix(providers, ciphers, ["encrypt", "decrypt"], [128, 256], [100, 4096]))
