@@ -1,12 +1,11 @@
 """The Python API, for notebooks. Import its names from `cryptoenergy`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
 import pandas as pd
 
-from cryptoenergy.errors import InputError
 from cryptoenergy.paths import DEFAULT_RESULTS
 from cryptoenergy.reports.formats import comparison_frame as to_frame
 from cryptoenergy.reports.sentences import finding as explain
@@ -15,7 +14,6 @@ from cryptoenergy.results.samples import load_samples
 from cryptoenergy.stats.compare import compare_samples as compare
 from cryptoenergy.stats.comparison import Comparison
 from cryptoenergy.stats.summary import summarise
-from cryptoenergy.studies.options import MAX_ROUNDS
 
 __all__ = ["Comparison", "compare", "explain", "load", "run", "summarise", "to_frame"]
 
@@ -47,8 +45,6 @@ def run(
     from cryptoenergy.running.outcome import failed_cells, remarks
     from cryptoenergy.running.request import Request
 
-    if rounds is not None and not 1 <= rounds <= MAX_ROUNDS:
-        raise InputError(f"The rounds must be from 1 to {MAX_ROUNDS:,}, not {rounds}.")
     request = Request(
         _texts(providers),
         _texts(algorithms),
@@ -68,4 +64,4 @@ def run(
 
 
 def _texts(values: int | str | Sequence[int | str]) -> list[str]:
-    return [str(values)] if isinstance(values, int | str) else list(map(str, values))
+    return list(map(str, values)) if isinstance(values, Iterable) and not isinstance(values, str) else [str(values)]

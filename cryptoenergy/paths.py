@@ -1,8 +1,12 @@
 """Where the product's own files live."""
 
+import hashlib
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
@@ -24,12 +28,23 @@ def data_dir(name: str) -> Path:
     return _made(os.environ.get("CRYPTOENERGY_HOME") or platformdirs.user_data_dir("cryptoenergy"), name)
 
 
+def name_for(text: str) -> str:
+    """A safe file name that stands for any text."""
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
+
+
 def write_atomically(path: Path, data: bytes) -> None:
-    """Replace a file so that a crash or a full disk leaves the old content or the new, never a part."""
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write a file so that a crash or a full disk leaves the old content or the new, never a part."""
     scratch = path.with_name(f".{path.name}.{os.getpid()}.{threading.get_ident()}")
     try:
         with scratch.open("wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         scratch.replace(path)

@@ -1,6 +1,5 @@
 """Runs a study: the one place that knows a target, a meter and a run folder together."""
 
-import hashlib
 import secrets
 import tempfile
 from collections.abc import Mapping
@@ -16,11 +15,11 @@ from filelock import FileLock, Timeout
 from cryptoenergy.console import notice
 from cryptoenergy.errors import DeviceError
 from cryptoenergy.meters.meter import Meter
-from cryptoenergy.paths import data_dir
+from cryptoenergy.paths import data_dir, name_for
 from cryptoenergy.results.folder import Run, create_run
 from cryptoenergy.results.record import CellRecord, RunRecord
 from cryptoenergy.running import resuming
-from cryptoenergy.running.bench import Bench, run_plan, set_up
+from cryptoenergy.running.bench import Bench, set_up
 from cryptoenergy.running.checking import check_cells, probe_defaults, require_available, warn_of_unequal_work
 from cryptoenergy.running.progress import Progress, rough_duration
 from cryptoenergy.running.rounds import Rounds
@@ -28,8 +27,6 @@ from cryptoenergy.running.schedule import Schedule
 from cryptoenergy.studies.plan import Timing
 from cryptoenergy.studies.study import Study
 from cryptoenergy.targets.target import Target
-
-__all__ = ["Preview", "preview_study", "run_plan", "run_study"]
 
 _MAX_JIT_LEAD_IN_S = 3.0
 
@@ -100,7 +97,7 @@ def run_study(
             )
             run = create_run(results, record)
         try:
-            with FileLock(data_dir("locks") / hashlib.sha256(bytes(run.path.resolve())).hexdigest()[:32], timeout=0):
+            with FileLock(data_dir("locks") / name_for(str(run.path.resolve())), timeout=0):
                 _measure(run, study, bench, target, meter, stop or Event())
         except Timeout as error:
             raise DeviceError(f"Another process is still writing {run.path}. Wait for it, or stop it.") from error

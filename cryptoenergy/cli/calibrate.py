@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from cryptoenergy.cli.options import Providers
+from cryptoenergy.cli.options import Monsoon, Providers, Volts, Waivers
 
 
 class MeasuringMeter(StrEnum):
@@ -23,9 +23,9 @@ def calibrate(
         str | None, Option(metavar="NAME|FILE", help="The profile to start from. [default: the phone's own]")
     ] = None,
     rounds: Annotated[int, Option(min=1, max=100, help="Passes over the workloads.")] = 3,
-    monsoon: Annotated[str | None, Option(metavar="SERIAL", help="Which Monsoon, when there are several.")] = None,
-    volts: Annotated[float | None, Option(help="Set the Monsoon's output. [default: leave it as it is]")] = None,
-    waive: Annotated[list[str] | None, Option(metavar="NAME", help="Go on despite this preflight error.")] = None,
+    monsoon: Monsoon = None,
+    volts: Volts = None,
+    waive: Waivers = None,
     results: Annotated[
         Path | None, Option(metavar="DIR", help="Where the measured run goes. [default: beside the calibrations]")
     ] = None,
@@ -40,7 +40,6 @@ def calibrate(
     from cryptoenergy.paths import data_dir
     from cryptoenergy.running.request import Request
     from cryptoenergy.studies.matrix import PLATFORM
-    from cryptoenergy.studies.options import split
 
     request = Request(provider or ())
     if profile is not None:
@@ -53,7 +52,7 @@ def calibrate(
         profile=profile,
         monsoon=monsoon,
         volts=volts,
-        waive=tuple(split(waive or ())),
+        waive=tuple(waive or ()),
         # Among the user's results, these cells would turn up in every comparison.
         results=results or data_dir("calibration-runs"),
     )

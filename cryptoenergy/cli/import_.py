@@ -2,17 +2,14 @@
 
 import json
 import math
-from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from cryptoenergy.cli.options import Format, TableOrJson
 from cryptoenergy.errors import InputError
 from cryptoenergy.paths import DEFAULT_RESULTS
-
-_MOST_WINDOWS_SHOWN = 20
 
 
 def import_(
@@ -48,6 +45,7 @@ def import_(
         raise InputError(f"--rate {rate:g} is not a sample rate. Give it in hertz, such as 5000.")
 
     from cryptoenergy.console import notice
+    from cryptoenergy.reports.imported import as_text, gaps
     from cryptoenergy.traces.files.recording import Hints
     from cryptoenergy.traces.files.survey import survey
     from cryptoenergy.traces.files.units import units_given
@@ -56,7 +54,7 @@ def import_(
     quantities = tuple(name.strip().lower() for name in columns.split(",")) if columns else ()
     found = survey(trace, Hints(units, quantities, voltage, rate, invert), markers, offset)
     figures = found.figures() | {"run": None}
-    for note in (*found.recording.notes, *_gaps(figures)):
+    for note in (*found.recording.notes, *gaps(figures)):
         notice(note)
     if found.recording.has_power and any(window.label for window in found.windows):
         from cryptoenergy.results.importing import save_run
@@ -65,46 +63,4 @@ def import_(
         notice(f"Saved as a run, for compare and report: {figures['run']}")
     elif markers:
         notice("No run is saved. One needs power, and a label column in the markers.")
-    print(json.dumps(figures, indent=1, allow_nan=False) if output_format is TableOrJson.JSON else _text(figures))
-
-
-def _gaps(figures: dict[str, Any]) -> list[str]:
-    reasons = Counter(window["excluded"] for window in figures["windows"] if window["excluded"])
-    notes = [f"{count} of {len(figures['windows'])} windows are excluded: {why}." for why, count in reasons.items()]
-    if figures["lost_s"]:
-        notes.append(f"{figures['lost_s']:.3g} s of the trace were not recorded. Its means and energy leave them out.")
-    return notes
-
-
-def _text(figures: dict[str, Any]) -> str:
-    from cryptoenergy.reports.units import duration, energy, number
-
-    facts = {"samples": str(figures["samples"]), "duration": duration(figures["duration_s"])}
-    if figures["mean_current_a"] is not None:
-        facts["mean current"] = f"{number(figures['mean_current_a'] * 1000, 4)} mA"
-    if figures["mean_power_w"] is not None:
-        facts["mean power"] = f"{number(figures['mean_power_w'] * 1000, 4)} mW"
-        facts["energy"] = f"{energy(figures['energy_j'])}, measured"
-    if figures["windows"]:
-        doubt = "as given" if figures["uncertainty_s"] is None else f"to within {duration(figures['uncertainty_s'])}"
-        facts["clock offset"] = f"{figures['offset_s']:.4f} s, {doubt}"
-        facts["clock drift"] = f"{figures['drift_ppm']:.1f} ppm" if figures["drift_fitted"] else "not fitted"
-    text = "\n".join(f"{name:14}{value}" for name, value in facts.items())
-    return f"{text}\n\n{_window_table(figures['windows'])}" if figures["windows"] else text
-
-
-def _window_table(windows: list[dict[str, Any]]) -> str:
-    from cryptoenergy.reports.tables import Table
-    from cryptoenergy.reports.terminal import layout
-    from cryptoenergy.reports.units import duration, energy
-
-    rows = [
-        [
-            *(window["label"] or "", f"{window['start_s']:.4f}", duration(window["end_s"] - window["start_s"])),
-            *(energy(window["energy_j"]), energy(window["net_energy_j"]), window["excluded"] or ""),
-        ]
-        for window in windows[:_MOST_WINDOWS_SHOWN]
-    ]
-    more = [f"--format json lists all {len(windows)} windows."] if len(windows) > len(rows) else []
-    header = ["label", "start (s)", "length", "energy", "net of idle", "excluded"]
-    return layout(Table("Windows", header, "lrrrrl", rows, more))
+    print(json.dumps(figures, indent=1, allow_nan=False) if output_format is TableOrJson.JSON else as_text(figures))

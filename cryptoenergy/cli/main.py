@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -44,6 +45,21 @@ app.command()(calibrate.calibrate)
 app.command()(reprice.reprice)
 app.command()(apk.apk)
 app.command()(uninstall.uninstall)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"cryptoenergy {version('cryptoenergy')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

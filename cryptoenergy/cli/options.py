@@ -29,3 +29,6 @@ TargetChoice = Annotated[
     TargetKind | None,
     typer.Option("--target", case_sensitive=False, help="[default: the attached phone, else this computer]"),
 ]
+Monsoon = Annotated[str | None, typer.Option(metavar="SERIAL", help="Which Monsoon, when there are several.")]
+Volts = Annotated[float | None, typer.Option(help="Set the Monsoon's output. [default: leave it as it is]")]
+Waivers = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Go on despite this preflight error.")]

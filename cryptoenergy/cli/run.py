@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from cryptoenergy.cli.options import Format, Providers, TableOrJson, TargetChoice
+from cryptoenergy.cli.options import Format, Monsoon, Providers, TableOrJson, TargetChoice, Volts, Waivers
 from cryptoenergy.errors import CryptoEnergyError
 from cryptoenergy.paths import DEFAULT_RESULTS
 from cryptoenergy.studies.options import MAX_ROUNDS, split
@@ -45,10 +45,10 @@ def run(
     ] = None,
     meter: Annotated[MeterName | None, Option(case_sensitive=False, help="[default: the best valid one]")] = None,
     profile: Annotated[str | None, Option(metavar="NAME|FILE", help="The power profile for the model.")] = None,
-    monsoon: Annotated[str | None, Option(metavar="SERIAL", help="Which Monsoon, when there are several.")] = None,
-    volts: Annotated[float | None, Option(help="Set the Monsoon's output. [default: leave it as it is]")] = None,
+    monsoon: Monsoon = None,
+    volts: Volts = None,
     java: Annotated[Path | None, Option(help="Another `java` program for the host target.")] = None,
-    waive: Annotated[list[str] | None, Option(metavar="NAME", help="Go on despite this preflight error.")] = None,
+    waive: Waivers = None,
     window: Annotated[
         float | None, Option(min=0.001, max=3600, metavar="SECONDS", help="[default: what the meter needs]")
     ] = None,
@@ -94,7 +94,7 @@ def run(
         monsoon=monsoon,
         volts=volts,
         java=java,
-        waive=tuple(split(waive or ())),
+        waive=tuple(waive or ()),
         window_s=window,
         lead_in_s=lead_in,
         results=results,

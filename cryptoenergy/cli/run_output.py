@@ -15,7 +15,7 @@ def print_runs(runs: Sequence[Run], format_: TableOrJson) -> bool:
     """Returns whether cells failed."""
     # A dry run does without pandas, which is slow to import.
     from cryptoenergy.meters.battery.discharge import discharges
-    from cryptoenergy.reports.terminal import print_run
+    from cryptoenergy.reports.formats import run_ending
     from cryptoenergy.results.samples import load_samples
     from cryptoenergy.stats.summary import summarise
 
@@ -28,7 +28,8 @@ def print_runs(runs: Sequence[Run], format_: TableOrJson) -> bool:
         print(json.dumps({"runs": [str(run.path) for run in runs], "cells": cells}, indent=1))
     else:
         for run in runs:
-            print_run(load_samples([run]))
+            if not (samples := load_samples([run])).empty:
+                print(run_ending(samples))
             for discharge in discharges(run):
                 print(discharge)
     return bool(failures)

@@ -12,6 +12,7 @@ from typing import Protocol
 
 from cryptoenergy.results.record import MeterInfo
 from cryptoenergy.studies.plan import Plan, Timing
+from cryptoenergy.traces.integrate import IDLE_GUARD_S
 from cryptoenergy.traces.trace import Markers, Trace
 
 
@@ -38,5 +39,5 @@ class Reading:
     """Figures for the report, such as `alignment_error_s`, `drift_ppm` and `lost_fraction`."""
     components: Mapping[str, Trace] = field(default_factory=dict)
     """Parts of the trace by name, such as power rails."""
-    idle_guard_s: float = 0.02
+    idle_guard_s: float = IDLE_GUARD_S
     """How long after a burst the meter still shows it, so that the idle level must not be taken there."""

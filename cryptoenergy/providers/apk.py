@@ -1,6 +1,5 @@
 """The workload APK: the committed base, plus the chosen providers, signed with the user's own key."""
 
-import hashlib
 import json
 import re
 import subprocess
@@ -12,7 +11,7 @@ from zipfile import ZipFile
 from filelock import FileLock
 
 from cryptoenergy.errors import DeviceError, InputError
-from cryptoenergy.paths import BUILT, cache_dir, data_dir
+from cryptoenergy.paths import BUILT, cache_dir, data_dir, name_for
 from cryptoenergy.providers.archive import SIGNATURE, read_entries, write_entries
 from cryptoenergy.providers.dex import cached_dex
 from cryptoenergy.providers.jars import sha256
@@ -35,7 +34,7 @@ def build_apk(providers: Sequence[Provider]) -> Path:
         [{"name": p.name, "jars": [{"file": jar.name, "sha256": jar.stem} for jar in p.jars]} for p in bundled]
     )
     key = _signing_key()
-    identity = hashlib.sha256(f"{sha256(BASE_APK)}{sha256(key)}{index}".encode()).hexdigest()[:32]
+    identity = name_for(f"{sha256(BASE_APK)}{sha256(key)}{index}")
     kept = cache_dir("apk") / f"{identity}.apk"
     with FileLock(kept.parent / "lock"):
         if not kept.exists():

@@ -1,4 +1,4 @@
-"""Comparisons in each of `compare`'s formats."""
+"""Comparisons in each of `compare`'s formats, and as `run` ends with them."""
 
 import json
 from collections.abc import Sequence
@@ -8,10 +8,11 @@ from typing import Any
 import pandas as pd
 
 from cryptoenergy.reports import latex, markdown, sentences, terminal
+from cryptoenergy.reports.result_tables import median_tables, verdict_tables
 from cryptoenergy.reports.spreadsheet import to_csv
-from cryptoenergy.reports.tables import median_tables, verdict_tables
+from cryptoenergy.stats.compare import compare_samples
 from cryptoenergy.stats.comparison import Comparison, ReferenceCheck
-from cryptoenergy.stats.groups import CELL_FIELDS
+from cryptoenergy.stats.groups import CELL_FIELDS, split
 
 _LEADING = [
     *("metric", "a", "b", "n_a", "n_b", "median_a", "median_b", "w", "p", "p_adjusted", "cliffs_delta"),
@@ -33,7 +34,14 @@ def render(comparisons: Sequence[Comparison], samples: pd.DataFrame | None, outp
     if output_format == "latex":
         return latex.document(tables, provenance)
     layout = markdown.document if output_format == "markdown" else terminal.document
-    return layout(tables, [*terminal.findings(comparisons), *provenance])
+    return layout(tables, [*sentences.findings(comparisons), *provenance])
+
+
+def run_ending(samples: pd.DataFrame) -> str:
+    """The medians and the plain sentences that end a run."""
+    found = sentences.findings(compare_samples(samples))
+    found = found or [sentences.cost(group) for group in split(samples)[: sentences.MOST_SENTENCES]]
+    return terminal.document(median_tables(samples), [*found, *sentences.provenance(samples)])
 
 
 def comparison_frame(comparisons: Sequence[Comparison]) -> pd.DataFrame:

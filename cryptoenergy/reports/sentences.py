@@ -1,6 +1,7 @@
 """Comparisons and their circumstances in plain words."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
@@ -12,6 +13,7 @@ from cryptoenergy.stats.pairing import differences
 from cryptoenergy.stats.ranks import ALPHA
 from cryptoenergy.studies.cell import SOFTWARE, Cell
 
+MOST_SENTENCES = 12
 _STAMPED = re.compile(r"(?P<time>\d{8}-\d{6})-(?P<study>.*)")
 
 
@@ -42,6 +44,27 @@ def finding(comparison: Comparison) -> str:
         if comparison.command and comparison.drift_prone
         else sentence
     )
+
+
+def findings(comparisons: Sequence[Comparison]) -> list[str]:
+    """A sentence for each pair, on energy where it has any. Of many, the largest differences and a tally."""
+    pairs: dict[object, Comparison] = {}
+    for each in comparisons:
+        key = (each.factor, each.cell_a, each.cell_b, each.run_a, each.run_b) if each.cell_a else id(each)
+        if each.metric == "energy" or key not in pairs:
+            pairs[key] = each
+    shown, tally = list(pairs.values()), []
+    if len(shown) > MOST_SENTENCES:
+        count = Counter(each.verdict for each in shown)
+        tally = [
+            f"Of {len(shown)} pairs, {count['lower'] + count['higher']} differ, {count['equivalent']} are equivalent "
+            f"and {count['inconclusive']} are inconclusive."
+        ]
+        differing = [each for each in shown if each.verdict in ("lower", "higher")]
+        # A change of provider is the one that an app can make with no change to its data.
+        differing.sort(key=lambda each: (each.factor != "provider", min(each.ratio or 1, 1 / (each.ratio or 1))))
+        shown = differing[: MOST_SENTENCES // 2]
+    return [*map(finding, shown), *tally]
 
 
 def cost(group: Group) -> str:

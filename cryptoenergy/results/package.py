@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import os
 import re
 import tempfile
 import zipfile
@@ -15,7 +14,7 @@ from pathlib import Path
 import pandas as pd
 
 from cryptoenergy.errors import InputError
-from cryptoenergy.paths import DEFAULT_RESULTS
+from cryptoenergy.paths import DEFAULT_RESULTS, replacing
 from cryptoenergy.reports.formats import comparison_frame
 from cryptoenergy.reports.spreadsheet import to_csv
 from cryptoenergy.results import run_files
@@ -67,15 +66,10 @@ def write_package(runs: Sequence[Run], out: Path) -> list[Path]:
     for file in (file for own in files.values() for file in own):
         run_files.learn(file, anonymiser)
     out.parent.mkdir(parents=True, exist_ok=True)
-    scratch = out.with_name(f".{out.name}.{os.getpid()}")
-    try:
-        with zipfile.ZipFile(scratch, "w") as archive, tempfile.TemporaryDirectory() as staging:
-            entries = _entries(files, anonymiser, Path(staging))
-            sums = [f"{_store(archive, name, chunks)}  {name}\n" for name, chunks in entries]
-            _store(archive, CHECKSUMS_FILE, ["".join(sums).encode()])
-        scratch.replace(out)
-    finally:
-        scratch.unlink(missing_ok=True)
+    with replacing(out) as zipped, zipfile.ZipFile(zipped, "w") as archive, tempfile.TemporaryDirectory() as staging:
+        entries = _entries(files, anonymiser, Path(staging))
+        sums = [f"{_store(archive, name, chunks)}  {name}\n" for name, chunks in entries]
+        _store(archive, CHECKSUMS_FILE, ["".join(sums).encode()])
     return [file for run in runs for file in run_files.strangers(run, files[run.path])]
 
 

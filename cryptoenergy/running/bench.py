@@ -3,11 +3,12 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from cryptoenergy.console import notice
 from cryptoenergy.errors import TransientError
 from cryptoenergy.paths import cache_dir, write_atomically
 from cryptoenergy.providers import registry
@@ -68,15 +69,23 @@ def run_plan(target: Target, providers: Sequence[Provider], plan: Plan) -> Journ
     if providers:
         target.prepare(providers)
         plan = replace(plan, providers={provider.name: provider.locator for provider in providers})
-    for faults in range(MAX_FAULTS + 1):
+
+    def attempt() -> Journal:
+        with tempfile.TemporaryDirectory() as scratch:
+            target.run(plan, Path(scratch), nullcontext())
+            return read_journal(Path(scratch))
+
+    return retried(attempt)
+
+
+def retried(attempt: Callable[[], Journal]) -> Journal:
+    """Run a process again after each passing fault, up to the limit."""
+    for _ in range(MAX_FAULTS):
         try:
-            with tempfile.TemporaryDirectory() as scratch:
-                target.run(plan, Path(scratch), nullcontext())
-                return read_journal(Path(scratch))
-        except TransientError:
-            if faults == MAX_FAULTS:
-                raise
-    raise AssertionError
+            return attempt()
+        except TransientError as fault:
+            notice(f"{fault} Trying again.")
+    return attempt()
 
 
 def _key_cache() -> Path:

@@ -11,7 +11,7 @@ from cryptoenergy.studies import catalogue
 from cryptoenergy.studies.files import load_study
 from cryptoenergy.studies.inputs import with_input
 from cryptoenergy.studies.matrix import PLATFORM
-from cryptoenergy.studies.options import split, study_from_options
+from cryptoenergy.studies.options import MAX_ROUNDS, split, study_from_options
 from cryptoenergy.studies.study import Study
 
 
@@ -38,6 +38,8 @@ class Request:
 
     def validate(self) -> None:
         """Refuse what is wrong on any target, before a device is looked for."""
+        if self.rounds is not None and not 1 <= self.rounds <= MAX_ROUNDS:
+            raise InputError(f"The rounds must be from 1 to {MAX_ROUNDS:,}, not {self.rounds}.")
         for name in self.provider_names:
             if missing := registry.entry(name).missing:
                 raise InputError(missing)

@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Event
 
-from cryptoenergy.console import notice
 from cryptoenergy.errors import DeviceError, TransientError
 from cryptoenergy.meters.meter import Meter
 from cryptoenergy.meters.pricing import OUTLIER, UNALIGNED, price_part
 from cryptoenergy.results.folder import Run, WindowRow, set_aside
-from cryptoenergy.results.journal import CRASHED, read_journal
-from cryptoenergy.running.bench import ATTEMPTS, MAX_FAULTS, NEVER_BEGINS
+from cryptoenergy.results.journal import CRASHED, Journal, read_journal
+from cryptoenergy.running.bench import ATTEMPTS, NEVER_BEGINS, retried
 from cryptoenergy.running.progress import Progress
 from cryptoenergy.running.schedule import Schedule
-from cryptoenergy.studies.plan import REFERENCE
+from cryptoenergy.studies.plan import REFERENCE, Plan
 from cryptoenergy.targets.target import Target
 
 _PLAUSIBLE_W = (0.005, 30.0)
@@ -57,24 +57,23 @@ class Rounds:
     def _process(self, cells: Sequence[int], number: int, part: int) -> list[WindowRow]:
         folder = self.run.round_path(number) / f"{part:03}"
         plan = self.schedule.plan(cells, number, part)
-        for faults in range(MAX_FAULTS + 1):
-            if self.stop.is_set():
-                raise KeyboardInterrupt
-            folder.mkdir(parents=True)
-            try:
-                self.target.run(plan, folder, self.meter.record(folder, plan))
-                break
-            except TransientError as fault:
-                set_aside(folder)
-                if faults == MAX_FAULTS:
-                    raise
-                notice(f"{fault} Trying again.")
-        journal = read_journal(folder)
+        journal = retried(lambda: self._record(plan, folder))
         self.schedule.learn(journal)
         rows = price_part(self.run, folder, journal)
         if self.run.record.meter.kind == "measured":
             _require_plausible(rows, self.run.record.meter.name)
         return rows
+
+    def _record(self, plan: Plan, folder: Path) -> Journal:
+        if self.stop.is_set():
+            raise KeyboardInterrupt
+        folder.mkdir(parents=True)
+        try:
+            self.target.run(plan, folder, self.meter.record(folder, plan))
+        except TransientError:
+            set_aside(folder)
+            raise
+        return read_journal(folder)
 
     def _hopeless(self, number: int) -> dict[int, str]:
         """Cells that failed outright in the last rounds. One that hangs would cost its time-out in every round."""

@@ -81,10 +81,6 @@ class Algorithm:
         """Why it is not recommended."""
         return [rating.note for rating in self._ratings(key_bits, operation) if rating.note]
 
-    @property
-    def sources(self) -> list[str]:
-        return list(dict.fromkeys(rating.source for rating in (self.key_rating, *self.ratings) if rating.source))
-
     def rounds(self, key_bits: int) -> int | None:
         return at_key_size(self.cipher_rounds, key_bits)
 

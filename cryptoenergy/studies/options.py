@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from cryptoenergy.errors import InputError
 from cryptoenergy.studies.matrix import Matrix, Survey, expand
-from cryptoenergy.studies.study import DEFAULT_ROUNDS, Study
+from cryptoenergy.studies.study import Study
 
 MAX_SIZE_BYTES = 4 * 1024**3
 MAX_ROUNDS = 10_000
@@ -21,7 +21,6 @@ def study_from_options(
     operations: Sequence[str] = (),
     key_sizes: Sequence[str] = (),
     sizes: Sequence[str] = (),
-    rounds: int | None = None,
     *,
     key_stores: Sequence[str] = (),
     survey: Survey | None = None,
@@ -37,12 +36,9 @@ def study_from_options(
     )
     if not matrix.algorithms:
         raise InputError("Nothing to measure. Give an algorithm, such as --alg AES/GCM/NoPadding, or a --study.")
-    rounds = DEFAULT_ROUNDS if rounds is None else rounds
-    if not 1 <= rounds <= MAX_ROUNDS:
-        raise InputError(f"The rounds must be from 1 to {MAX_ROUNDS:,}, not {rounds}.")
     cells = expand(matrix, survey)
     first, *others = dict.fromkeys(cell.algorithm for cell in cells)
-    return Study(f"{first} and {len(others)} more" if others else first, cells, rounds)
+    return Study(f"{first} and {len(others)} more" if others else first, cells)
 
 
 def split(values: Sequence[str], *, numbers: bool = False) -> list[str]:

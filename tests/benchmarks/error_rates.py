@@ -14,7 +14,7 @@ from scipy.stats import binom
 from cryptoenergy import session
 from cryptoenergy.providers import registry
 from cryptoenergy.results.samples import load_samples
-from cryptoenergy.runner import run_plan
+from cryptoenergy.running.bench import run_plan
 from cryptoenergy.running.request import Request
 from cryptoenergy.stats.compare import compare_samples
 from cryptoenergy.stats.ranks import rank_sum

@@ -3,6 +3,7 @@ import re
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 
 import psutil
 import pytest
@@ -46,6 +47,10 @@ def test_help_loads_no_heavy_library(tmp_path):
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"numpy", "pandas", "scipy", "matplotlib", "pydantic"}
+
+
+def test_the_version_is_the_installed_one(tmp_path):
+    assert cli(tmp_path, "--version").stdout == f"cryptoenergy {version('cryptoenergy')}\n"
 
 
 def test_a_dry_run_names_the_platforms_provider_and_the_payload_that_fits(tmp_path):

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from cryptoenergy.providers import registry
-from cryptoenergy.runner import run_plan
+from cryptoenergy.running.bench import run_plan
 from cryptoenergy.studies.cell import Cell
 from cryptoenergy.studies.plan import Plan, Task
 from cryptoenergy.studies.study import Study

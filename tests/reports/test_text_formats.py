@@ -7,8 +7,8 @@ import pytest
 
 import cryptoenergy as api
 from cryptoenergy.reports import sentences, units
+from cryptoenergy.reports.formats import run_ending
 from cryptoenergy.reports.spreadsheet import to_csv
-from cryptoenergy.reports.terminal import print_run
 from tests.command import cryptoenergy
 from tests.synthetic import large_matrix, matrix, write_run
 
@@ -48,10 +48,9 @@ def test_verdicts_in_words(tmp_path, effect, energy, time):
     assert [sentences.verdict(each).partition(" (")[0] for each in api.compare(api.load(tmp_path))] == [energy, time]
 
 
-def test_a_run_of_one_cell_still_ends_with_a_table_and_a_sentence(tmp_path, capsys):
+def test_a_run_of_one_cell_still_ends_with_a_table_and_a_sentence(tmp_path):
     write_run(tmp_path, matrix(["BC"], ["SHA-256"], ["digest"], [None]), noise=0)
-    print_run(api.load(tmp_path))
-    lines = capsys.readouterr().out.splitlines()
+    lines = run_ending(api.load(tmp_path)).splitlines()
     assert lines[3].split() == ["BC", "SHA-256", "digest", "100", "B", "2.00", "µJ", "±0.0%", "1.00", "µs", "10"]
     assert lines[-2] == "BC SHA-256 digest 100 B uses 2.00 µJ (modelled) and takes 1.00 µs per operation."
     assert "not a phone" in lines[-1]

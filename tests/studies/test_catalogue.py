@@ -63,7 +63,8 @@ def test_making_a_key_is_judged_by_the_key_alone():
 
 def test_every_algorithm_has_a_strength_a_source_and_a_reason_for_a_low_standing():
     for algorithm in algorithms():
-        assert algorithm.strength_bits() and algorithm.sources, algorithm.name
+        assert algorithm.strength_bits(), algorithm.name
+        assert any(rating.source for rating in (algorithm.key_rating, *algorithm.ratings)), algorithm.name
         assert bool(algorithm.concerns()) == (algorithm.standing() != "recommended"), algorithm.name
 
 

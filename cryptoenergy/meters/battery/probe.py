@@ -1,6 +1,5 @@
 """Learns a phone's gauge from a load pulse, once for each build."""
 
-import hashlib
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ from cryptoenergy.console import notice
 from cryptoenergy.meters.battery.gauge import Gauge, identify, polls_of, update_period_s
 from cryptoenergy.meters.pulse import pulse_plan
 from cryptoenergy.meters.validity import InvalidMeterError, require_phone
-from cryptoenergy.paths import data_dir, write_atomically
+from cryptoenergy.paths import data_dir, name_for, write_atomically
 from cryptoenergy.results.journal import Journal
 from cryptoenergy.results.record import Device
 from cryptoenergy.running.bench import run_plan
@@ -119,4 +118,4 @@ def _journal(target: Target, phase_s: float) -> Journal:
 
 
 def _file(device: Device) -> Path:
-    return data_dir("gauges") / f"{hashlib.sha256(device.fingerprint.encode()).hexdigest()[:16]}.json"
+    return data_dir("gauges") / f"{name_for(device.fingerprint)}.json"

@@ -8,6 +8,7 @@ from cryptoenergy.reports.figures import cells
 from cryptoenergy.reports.figures.chart import Chart
 from cryptoenergy.reports.page.blocks import Entry, Gallery, Marked, Section, Table, section
 from cryptoenergy.reports.page.evidence import Evidence, grouped
+from cryptoenergy.reports.result_tables import median_tables, verdict_tables
 from cryptoenergy.stats.comparison import Comparison
 from cryptoenergy.stats.groups import split
 from cryptoenergy.stats.verdicts import DEFAULT_MARGIN
@@ -17,7 +18,7 @@ from cryptoenergy.studies.cell import Cell
 
 def verdicts(comparisons: Sequence[Comparison]) -> list[Section]:
     blocks = []
-    for table in map(tables.Table.tidied, tables.verdict_tables(comparisons)):
+    for table in map(tables.Table.tidied, verdict_tables(comparisons)):
         rows: list[list[Entry]] = [[*row[:-1], Marked(row[-1], row[-1].split()[0])] for row in table.rows]
         blocks.append(Table(table.title, table.header, rows, table.align, table.notes))
     return section(
@@ -32,7 +33,7 @@ def verdicts(comparisons: Sequence[Comparison]) -> list[Section]:
 def medians(evidence: Evidence) -> list[Section]:
     blocks = []
     by_run = grouped(split(evidence.samples), lambda group: group.run).values()
-    for plain, groups in zip(tables.median_tables(evidence.samples), by_run, strict=True):
+    for plain, groups in zip(median_tables(evidence.samples), by_run, strict=True):
         table = plain.tidied()
         rows: list[Sequence[Entry]] = list(table.rows)
         block = Table(table.title, table.header, rows, table.align, table.notes)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from cryptoenergy.reports import sentences, terminal
+from cryptoenergy.reports import sentences
 from cryptoenergy.reports.page.blocks import Finding, Findings, Section
 from cryptoenergy.reports.page.costs import standing, without_results
 from cryptoenergy.reports.page.evidence import Evidence, grouped
@@ -14,7 +14,7 @@ _TALLY_FROM = 4
 
 
 def opening(evidence: Evidence, comparisons: Sequence[Comparison]) -> Section:
-    found = [*_provider_tallies(comparisons), *terminal.findings(comparisons)]
+    found = [*_provider_tallies(comparisons), *sentences.findings(comparisons)]
     found = found or [sentences.cost(group) for group in evidence.groups[:_MOST_SENTENCES]]
     return Section("Findings", [Findings([Finding(text) for text in (*found, *_security(evidence), _scope(evidence))])])
 

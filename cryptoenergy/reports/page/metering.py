@@ -15,6 +15,7 @@ from cryptoenergy.reports.page.blocks import Block, Gallery, Paragraph, Section,
 from cryptoenergy.reports.page.evidence import Evidence, grouped
 from cryptoenergy.results.folder import WindowRow
 from cryptoenergy.stats.groups import Group
+from cryptoenergy.studies.cell import Cell
 from cryptoenergy.studies.plan import REFERENCE
 
 _MOST_TRACES = 4
@@ -71,14 +72,12 @@ def model_against_meter(evidence: Evidence) -> list[Section]:
 
 
 def rails(evidence: Evidence) -> list[Section]:
-    windows = {
-        name: grouped(
-            (row for _, row in rows if not row.excluded and row.cell != REFERENCE and "components_j" in row.details),
-            lambda row, run=evidence.runs[name]: run.record.cells[row.cell].cell,  # type: ignore[misc]
-        )
-        for name, rows in evidence.windows.items()
-    }
-    by_cell = {group: rows for group in evidence.groups if (rows := windows[group.run].get(group.cell))}
+    windows: dict[tuple[str, Cell], list[WindowRow]] = {}
+    for name, run in evidence.runs.items():
+        for _, row in evidence.windows[name]:
+            if not row.excluded and row.cell != REFERENCE and "components_j" in row.details:
+                windows.setdefault((name, run.record.cells[row.cell].cell), []).append(row)
+    by_cell = {group: rows for group in evidence.groups if (rows := windows.get((group.run, group.cell)))}
     totals_j = _by_rail([row for rows in by_cell.values() for row in rows])
     if not totals_j:
         return []

@@ -1,6 +1,6 @@
 """Montenegro, Pinto and Fuentes (2017): its three questions, its medians and the providers' defaults."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 from cryptoenergy.reports import sentences, units
@@ -9,7 +9,7 @@ from cryptoenergy.reports.page.evidence import Evidence
 from cryptoenergy.reports.papers.claims import METHOD
 from cryptoenergy.reports.papers.montenegro_cells import STUDY, Matrix, Side, Work, published_work
 from cryptoenergy.reports.papers.montenegro_findings import findings
-from cryptoenergy.reports.papers.published import published, published_rows, source_note
+from cryptoenergy.reports.papers.published import published, published_defaults, published_rows, source_note
 from cryptoenergy.stats.comparison import Comparison
 from cryptoenergy.stats.groups import METRICS
 from cryptoenergy.stats.ranks import ALPHA
@@ -19,10 +19,6 @@ _LEGEND = (
     "rank-sum test at 0.05 with no correction and no margin, so about one ⊙ in twenty shows as ⊕ or ⊖ by chance. "
     "NA: a side has no figure. ?: too few rounds, or drift between separate runs could explain it."
 )
-_PUBLISHED_DEFAULTS = {
-    "IAIK": {"AES": "128 ECB/PKCS5", "DESede": "168 ECB/PKCS5", "RSA": "1024 ECB/PKCS1", "DSA": "1024"},
-    "BC": {"AES": "192 ECB/PKCS5", "DESede": "168 ECB", "RSA": "2048 NONE/NoPadding", "DSA": "1024"},
-}
 
 Pairs = Sequence[tuple[Side, Side]]
 
@@ -128,10 +124,8 @@ def _defaults(matrix: Matrix) -> Table:
         for run in matrix.evidence.runs.values()
         for event in run.record.circumstances.get("defaults", ())
     }
-    in_paper: Mapping[str, Mapping[str, str]] = {
-        "IAIK": _PUBLISHED_DEFAULTS["IAIK"],
-        **dict.fromkeys([matrix.paper_bc, "SC"], _PUBLISHED_DEFAULTS["BC"]),
-    }
+    printed_for = published_defaults(STUDY)
+    in_paper = {"IAIK": printed_for["IAIK"], matrix.paper_bc: printed_for["BC"], "SC": printed_for["BC"]}
     rows = [
         [
             provider,

@@ -2,6 +2,7 @@
 
 import csv
 import tomllib
+from typing import Any
 
 from cryptoenergy.paths import PROFILES
 from cryptoenergy.reports.page.blocks import Marked
@@ -20,6 +21,11 @@ def published_rows(study: str) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
+def published_defaults(study: str) -> dict[str, dict[str, str]]:
+    """By provider and bare algorithm name."""
+    return dict(_about(study)["defaults"])
+
+
 def published(text: str) -> Marked:
     return Marked(text, "published", "published, not measured here")
 
@@ -28,6 +34,6 @@ def source_note(study: str) -> str:
     return f"Figures in italics are published, from the paper's {_about(study)['device']}. The rest are this run's:"
 
 
-def _about(study: str) -> dict[str, str]:
-    about: dict[str, str] = tomllib.loads((_FOLDER / "papers.toml").read_text(encoding="utf-8"))[study]
+def _about(study: str) -> dict[str, Any]:
+    about: dict[str, Any] = tomllib.loads((_FOLDER / "papers.toml").read_text(encoding="utf-8"))[study]
     return about

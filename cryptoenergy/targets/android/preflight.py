@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cryptoenergy.errors import DeviceError, InputError
+from cryptoenergy.studies.options import split
 from cryptoenergy.targets.android.status import Status
 
 WAIVABLE = ("emulator", "hot", "low-battery", "battery-saver", "battery-frozen", "screen-on")
@@ -28,7 +29,7 @@ class PreflightError(DeviceError):
 
 
 def waivers(names: Iterable[str]) -> frozenset[str]:
-    waived = frozenset(filter(None, (part.strip().lower() for name in names for part in name.split(","))))
+    waived = frozenset(split([name.lower() for name in names]))
     if unknown := sorted(waived - set(WAIVABLE)):
         raise InputError(f"There is no check named {unknown[0]}. These can be waived: {', '.join(WAIVABLE)}.")
     return waived

@@ -1,6 +1,5 @@
 """An Android phone as the place where the work runs."""
 
-import hashlib
 import secrets
 import time
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from cryptoenergy.console import notice
 from cryptoenergy.errors import DeviceError, TransientError
-from cryptoenergy.paths import data_dir
+from cryptoenergy.paths import data_dir, name_for
 from cryptoenergy.providers.apk import build_apk
 from cryptoenergy.providers.provider import Provider
 from cryptoenergy.results.journal import JOURNAL_FILE, Journal, read_journal
@@ -49,7 +48,7 @@ class AndroidTarget:
         with ExitStack() as stack:
             self.phone = Connection(serial, booting=booting)
             stack.callback(self.phone.disconnect)
-            state = data_dir("phones") / _digest(self.phone.identity)
+            state = data_dir("phones") / name_for(self.phone.identity)
             stack.enter_context(_locked(state.with_suffix(".lock"), self.phone.serial))
             self._changes = Changes(self.phone, state.with_suffix(".json"))
             self._changes.undo()
@@ -120,7 +119,7 @@ class AndroidTarget:
     def _stage_input(self, path: Path) -> str:
         """Inputs can be large, so each is pushed once. A reboot may lose what was written just before it."""
         facts = path.stat()
-        name = f"input-{_digest(str(path.resolve()))}"
+        name = f"input-{name_for(str(path.resolve()))}"
         version = f"{name} {facts.st_size} {facts.st_mtime_ns} {self._boot}"
         if version not in self._inputs:
             self._inputs[version] = app.stage(self.phone, path, name)
@@ -164,8 +163,3 @@ def _locked(path: Path, serial: str) -> AbstractContextManager[object]:
         return FileLock(path, thread_local=False).acquire(blocking=False)
     except Timeout as error:
         raise DeviceError(f"{serial} is in use by another run. Wait for it, or choose another phone.") from error
-
-
-def _digest(text: str) -> str:
-    """A safe file name for any text."""
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
