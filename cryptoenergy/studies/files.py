@@ -4,7 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -137,6 +137,9 @@ def _with_known_keys(table: Mapping[str, Any], valid: Sequence[str]) -> dict[str
 
 def _setting(key: str, value: Any) -> Any:
     kind, wording, least, most = _SETTINGS[key]
+    if kind in (int, float) and isinstance(value, str):
+        with suppress(ValueError):
+            value = kind(value)
     if type(value) not in ((int, float) if kind is float else (kind,)) or value == "":
         raise InputError(f"`{key}` must be {wording}, not {value!r}.")
     if kind is not str and not least <= value <= most:

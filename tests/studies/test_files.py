@@ -88,6 +88,10 @@ def test_a_file_saved_on_windows_reads_the_same(load):
     assert load(text.replace("\n", "\r\n").encode("utf-8-sig")) == load(text)
 
 
+def test_a_number_in_quotes_is_a_number(load):
+    assert load('rounds = "3"\nalgorithms = ["AES"]').rounds == 3
+
+
 def test_keys_are_read_in_any_letter_case(load):
     typed = 'Rounds = 3\n[[Cells]]\nALGORITHMS = ["AES"]\nKey-Sizes = [128]\n'
     assert load(typed) == load(typed.lower().replace("-", "_").replace("aes", "AES"))

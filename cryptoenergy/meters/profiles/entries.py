@@ -13,7 +13,7 @@ from cryptoenergy.meters.profiles.profile import ProfileError
 APK_ENTRY = "res/xml/power_profile.xml"
 MAX_PROFILE_BYTES = 4 << 20
 _BINARY_XML = b"\x03\x00\x08\x00"
-_DUMPSYS_LINE = re.compile(rb"^[ \t]*(cpu\.[\w.]+)=\[?([^\]\r\n]*)", re.MULTILINE)
+_DUMPSYS_LINE = re.compile(rb"(?:^|\r)[ \t]*(cpu\.[\w.]+)=\[?([^\]\r\n]*)", re.MULTILINE)
 # With three digits after it, a comma could mark thousands.
 _DECIMAL_COMMA = re.compile(r"\d+,(\d\d?|\d{4,})|0,\d+")
 

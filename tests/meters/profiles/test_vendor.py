@@ -111,6 +111,7 @@ def zipped(data):
         zipped(xml(TIDY)),
         dump(TIDY).encode(),
         dump(TIDY).replace("\n", "\r\n").encode(),
+        dump(TIDY).replace("\n", "\r").encode(),
         b"\xef\xbb\xbf" + xml(TIDY),
         b"\n\n" + xml(TIDY),
         xml(TIDY | {"cpu.active": "8,0", "cpu.core_power.cluster1": ["60,00", 300]}),
@@ -122,7 +123,7 @@ def zipped(data):
         xml(TIDY).replace(b'<item name="cpu.active">', b'<item name="cpu.active">99</item><item name="cpu.active">'),
     ],
     ids=[
-        *("compiled", "zipped", "dumpsys", "dumpsys-crlf", "bom", "blank-lines", "decimal-comma"),
+        *("compiled", "zipped", "dumpsys", "dumpsys-crlf", "dumpsys-cr", "bom", "blank-lines", "decimal-comma"),
         *("descending", "half-descending"),
         *("extra-zero", "leftovers", "numbered-by-core", "repeated"),
     ],
