@@ -34,6 +34,15 @@ def last_word(name: str) -> str:
     return re.split(r"[\W_]+", name.strip(" )]"))[-1]
 
 
+def without_unit(cells: list[str], name: str) -> list[str]:
+    """`12 ms` under `time_ms` is 12. Any other unit stays, and makes its cell text."""
+    unit = last_word(name)
+    if not unit.isalpha() or unit == name:
+        return cells
+    with_unit = re.compile(rf"([-+]?[\d.,]*\d) ?{unit}", re.IGNORECASE)
+    return [match[1] if cell[-1:].isalpha() and (match := with_unit.fullmatch(cell)) else cell for cell in cells]
+
+
 def decimal_marks(columns: Sequence[Sequence[str]], separator: str) -> list[str | None]:
     """Each column's decimal mark, or None if it holds text or could be read in two ways.
 

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cryptoenergy.console import notice
-from cryptoenergy.csv_cells import MISSING, decimal_marks, name_key, to_floats, why_not_numbers
+from cryptoenergy.csv_cells import MISSING, decimal_marks, name_key, to_floats, why_not_numbers, without_unit
 from cryptoenergy.csv_layout import Row, columns_of, find_layout, open_text, split_rows
 from cryptoenergy.errors import InputError
 
@@ -34,9 +34,10 @@ def read_table(path: Path, text_columns: Sequence[str] = ()) -> pd.DataFrame:
         rows = [row for row in split_rows(file, layout.separator) if row[0] >= layout.rows[0][0]]
     rows = _without_summary(path, [row for row in rows if row[1] != layout.names])
     columns = columns_of(path, rows, len(layout.names), layout.separator)
-    marks = decimal_marks(columns, layout.separator)
+    figures = list(map(without_unit, columns, layout.names))
+    marks = decimal_marks(figures, layout.separator)
     verbatim = [name_key(name) in map(name_key, text_columns) for name in layout.names]
-    values = map(_converted, columns, marks, verbatim)
+    values = map(_converted, columns, figures, marks, verbatim)
     frame = pd.DataFrame(dict(enumerate(values)), index=[line for line, _ in rows])
     frame.columns = pd.Index(layout.names)
     frame.attrs["path"] = str(path)
@@ -63,11 +64,13 @@ def numbers(frame: pd.DataFrame, column: str) -> NDArray[np.float64]:
     raise InputError(f"{_source(frame)} {why_not_numbers(column, list(values.dropna().items()))}")
 
 
-def _converted(cells: list[str], mark: str | None, verbatim: bool) -> "NDArray[np.float64] | list[str | None]":
+def _converted(
+    cells: list[str], figures: list[str], mark: str | None, verbatim: bool
+) -> "NDArray[np.float64] | list[str | None]":
     if verbatim:
         return [cell or None for cell in cells]
     if mark:
-        return to_floats(cells, mark)
+        return to_floats(figures, mark)
     return [None if MISSING.fullmatch(cell) and cell[:1] != "#" else cell for cell in cells]
 
 

@@ -28,6 +28,7 @@ def table(tmp_path, text, **options):
         "Results, first try\n\napp,energy_j\na,1.5\nb,1234.25\n",
         "Rows,2\nBy,Ada\napp,energy_j\na,1.5\nb,1234.25\n",
         'app,energy_j,""\na,1.5,1\nb,1234.25,2\n',
+        "app,energy_j\na,1.5 J\nb,1234.25J\n",
         "app,energy\n,J\na,1.5\nb,1234.25\n",
         "app,energy_j\na,1.5\napp,energy_j\nb,1234.25\nTotal,1235.75\n",
     ],
@@ -36,6 +37,12 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
     frame = table(tmp_path, text)
     assert list(frame[find_column(frame, "app")]) == ["a", "b"]
     assert list(numbers(frame, find_column(frame, "energy_j"))) == [1.5, 1234.25]
+
+
+def test_a_unit_other_than_the_columns_own_is_not_dropped(tmp_path):
+    frame = table(tmp_path, "app,energy_j\na,1.5\nb,12 mJ\n")
+    with pytest.raises(InputError, match="line 3: energy_j '12 mJ' is not a number"):
+        numbers(frame, "energy_j")
 
 
 @given(

@@ -15,7 +15,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import csv as arrow_csv
 
-from cryptoenergy.csv_cells import decimal_marks, to_floats, why_not_numbers
+from cryptoenergy.csv_cells import decimal_marks, to_floats, why_not_numbers, without_unit
 from cryptoenergy.csv_layout import Layout, Row, columns_of, reading_text, split_rows
 from cryptoenergy.errors import InputError
 from cryptoenergy.traces.files.recording import check_size
@@ -125,6 +125,8 @@ class _BlockReader:
 
     def _cells(self, rows: list[Row]) -> list[list[str]]:
         columns = columns_of(self._path, rows, self._width, self._layout.separator)
+        if self._layout.names:
+            return [without_unit(columns[index], self._layout.names[index]) for index in self._wanted.values()]
         return [columns[index] for index in self._wanted.values()]
 
     def _marks(self, rows: list[Row]) -> list[str | None]:
