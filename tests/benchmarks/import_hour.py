@@ -1,10 +1,11 @@
 """`import` of a long CSV trace beside `pandas.read_csv`: python -m tests.benchmarks.import_hour [MINUTES...]
 
-Each is a fresh process, timed with its start-up. Alignment and integration are also timed alone.
+Each figure is the median of five fresh processes, start-up included. Alignment and integration are also timed alone.
 """
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import time
@@ -70,6 +71,13 @@ def place(folder):
 
 
 def timed(name, command):
+    *figures, outputs = zip(*(once(command) for _ in range(5)), strict=True)
+    wall_s, cpu_s, peak_mb = map(statistics.median, figures)
+    print(f"  {name:42} {wall_s:6.2f} s  {cpu_s:6.2f} s of CPU  {peak_mb:5.0f} MB", flush=True)
+    return outputs[0]
+
+
+def once(command):
     """This process stays small, as a child's peak memory starts from its parent's."""
     started_s = time.perf_counter()
     child = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
@@ -77,9 +85,7 @@ def timed(name, command):
         output = child.stdout.read()
     _, status, usage = os.wait4(child.pid, 0)
     assert status == 0, command
-    wall_s, cpu_s = time.perf_counter() - started_s, usage.ru_utime + usage.ru_stime
-    print(f"  {name:42} {wall_s:6.2f} s  {cpu_s:6.2f} s of CPU  {usage.ru_maxrss * 1024 / 1e6:5.0f} MB", flush=True)
-    return output
+    return time.perf_counter() - started_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, output
 
 
 def main(minutes):

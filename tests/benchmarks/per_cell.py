@@ -9,6 +9,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
+
 from cryptoenergy.results.folder import RECORD_FILE, open_run
 from cryptoenergy.results.journal import JOURNAL_FILE, read_journal
 from cryptoenergy.studies.plan import REFERENCE
@@ -21,9 +23,13 @@ def main(folder):
     for number in run.finished_rounds():
         for part in run.parts(number):
             ended_s = (part / JOURNAL_FILE).stat().st_mtime
-            cells = [event["cell"] for event in read_journal(part).of("begin")] or [REFERENCE]
-            for cell in cells:
-                spent_s[cell] += (ended_s - last_s) / len(cells)
+            windows = read_journal(part).windows
+            marks_ns = [window.start_ns for window in windows[:1]] + [window.end_ns for window in windows]
+            own_s = np.diff(marks_ns) / 1e9
+            overhead_s = ended_s - last_s - own_s.sum()
+            spent_s[REFERENCE] += 0 if windows else overhead_s
+            for window, seconds in zip(windows, own_s, strict=True):
+                spent_s[window.cell] += seconds + overhead_s / len(windows)
             last_s = ended_s
     total_s = spent_s.total()
     shared_s = spent_s.pop(REFERENCE) / len(spent_s)

@@ -7,6 +7,8 @@ import os
 from array import array
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -31,19 +33,27 @@ def read_columns(path: Path, layout: Layout, wanted: Mapping[str, int]) -> dict[
     """
     # An array grows in place, where joining blocks at the end would hold everything twice.
     stores = {name: array("d" if name == "time" else "f") for name in wanted}
-    line = layout.rows[0][0]
     reader = _BlockReader(path, layout, wanted)
-    with reading_text(path):
-        for number, data in enumerate(_blocks(path)):
-            if number == 0:
-                check_size(path, data.count(b"\n") * path.stat().st_size / len(data))
-                data = data.removeprefix(BOM_UTF8).split(b"\n", line - 1)[-1]
-            for store, values in zip(stores.values(), reader.read(data, line), strict=True):
+    with reading_text(path), ThreadPoolExecutor(1) as parser:
+        parsed = (parser.submit(reader.read, *block) for block in _data_blocks(path, layout.rows[0][0]))
+        # Looking one block ahead keeps the parser busy while this thread reads and stores.
+        for block, _ in pairwise(chain(parsed, [None])):
+            assert block
+            for store, values in zip(stores.values(), block.result(), strict=True):
                 store.frombytes(values.astype(store.typecode, copy=False).data.cast("B"))
-            line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
     for store in stores.values():
         store.append(np.nan)
     return {name: np.frombuffer(store, store.typecode) for name, store in stores.items()}
+
+
+def _data_blocks(path: Path, line: int) -> Iterator[tuple[bytes, int]]:
+    """The blocks from this line on, each with the number of its first line."""
+    for number, data in enumerate(_blocks(path)):
+        if number == 0:
+            check_size(path, data.count(b"\n") * path.stat().st_size / len(data))
+            data = data.removeprefix(BOM_UTF8).split(b"\n", line - 1)[-1]
+        yield data, line
+        line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
 def _blocks(path: Path) -> Iterator[bytes]:
