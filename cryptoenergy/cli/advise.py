@@ -22,15 +22,17 @@ def advise(
 ) -> None:
     """Recommend the measured choice that meets a goal safely for the least energy."""
     from cryptoenergy.advice.need import parse_need
-    from cryptoenergy.advice.ranking import advise_on
-    from cryptoenergy.console import notice
     from cryptoenergy.paths import DEFAULT_RESULTS
-    from cryptoenergy.reports.advice import render
-    from cryptoenergy.reports.sentences import provenance
     from cryptoenergy.results.folder import find_runs
 
     need = parse_need(goal, strength, size, per_day or ())
     runs = find_runs(paths or []) if paths or DEFAULT_RESULTS.exists() else []
+
+    from cryptoenergy.advice.ranking import advise_on
+    from cryptoenergy.console import notice
+    from cryptoenergy.reports.advice import render
+    from cryptoenergy.reports.sentences import provenance
+
     advice = advise_on(runs, need)
     if output_format is TableOrJson.JSON and advice.samples is not None:
         notice("\n".join(provenance(advice.samples)))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cryptoenergy.errors import InputError
+from cryptoenergy.paths import DEFAULT_RESULTS
 
 if TYPE_CHECKING:
     from cryptoenergy.results.comparing import Outcome
@@ -75,6 +76,11 @@ def compare(
         raise InputError(f"{missing[0]} does not exist. Name a run folder, a results folder or a CSV file.")
     if not is_table and (value or within or where or iqr or pair_by):
         raise InputError("--value, --within, --where, --iqr and --pair-by are for a CSV file. Runs need none of them.")
+    if not is_table:
+        from cryptoenergy.results.folder import run_folders
+
+        for path in paths or [DEFAULT_RESULTS]:
+            run_folders(path)
 
     from cryptoenergy.console import notice
     from cryptoenergy.reports.formats import render

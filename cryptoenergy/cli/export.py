@@ -5,8 +5,11 @@ from cryptoenergy.cli.options import RunPaths
 
 def export(paths: RunPaths = None) -> None:
     """Print every sample as CSV, with time and net energy per operation."""
-    from cryptoenergy.reports.spreadsheet import to_csv
     from cryptoenergy.results.folder import find_runs
+
+    runs = find_runs(paths or [])
+
+    from cryptoenergy.reports.spreadsheet import to_csv
     from cryptoenergy.results.samples import load_samples
 
-    print(to_csv(load_samples(find_runs(paths or []))), end="")
+    print(to_csv(load_samples(runs)), end="")

@@ -18,19 +18,23 @@ def pack(
     ] = None,
 ) -> None:
     """Make a replication package, free of serial numbers, host names, addresses and paths."""
-    from cryptoenergy.console import notice
-    from cryptoenergy.reports.sentences import listed
-    from cryptoenergy.results.folder import find_runs
-    from cryptoenergy.results.package import check_package, write_package
-
     if check and (out or paths):
         raise InputError("--check reads a package and writes none. Give it alone: cryptoenergy pack --check FILE.zip")
+    if not (check or out):
+        raise InputError("Name the package to write: cryptoenergy pack --out replication.zip")
+
+    from cryptoenergy.results.folder import find_runs
+
+    runs = find_runs(paths or []) if out else []
+
+    from cryptoenergy.console import notice
+    from cryptoenergy.reports.sentences import listed
+    from cryptoenergy.results.package import check_package, write_package
+
     if check:
         print(f"{check} is sound: {check_package(check)} files match their checksums, and its data give its tables.")
         return
-    if not out:
-        raise InputError("Name the package to write: cryptoenergy pack --out replication.zip")
-    runs = find_runs(paths or [])
+    assert out
     if left_out := sorted({file.name for file in write_package(runs, out)}):
         notice(f"Left out, as no part of a finished round's data: {listed(left_out, 8)}")
     notice(f"Wrote {out}. Check it: cryptoenergy pack --check {out}")

@@ -27,17 +27,21 @@ def report(
     ] = None,
 ) -> None:
     """Write one self-contained HTML page, and print its headline findings."""
+    if figure_format and not figures:
+        raise InputError("--figure-format needs a folder for the figures. Add: --figures DIR")
+
+    from cryptoenergy.results.folder import find_runs
+
+    runs = find_runs(paths or [])
+
     from cryptoenergy.console import notice
     from cryptoenergy.reports.figures.files import save_figures
     from cryptoenergy.reports.page.compose import compose
     from cryptoenergy.reports.page.html import check_destination, write_page
     from cryptoenergy.reports.page.text import headlines
-    from cryptoenergy.results.folder import find_runs
 
-    if figure_format and not figures:
-        raise InputError("--figure-format needs a folder for the figures. Add: --figures DIR")
     check_destination(out)
-    chapters = compose(find_runs(paths or []))
+    chapters = compose(runs)
     write_page(chapters, out)
     print(headlines(chapters))
     notice(f"Wrote {out}")
