@@ -9,7 +9,7 @@ from pathlib import Path
 from cryptoenergy.console import notice
 from cryptoenergy.paths import write_atomically
 from cryptoenergy.reports.figures.drawing import draw
-from cryptoenergy.reports.page.blocks import Chapter, Gallery
+from cryptoenergy.reports.page.blocks import Chapter
 
 
 def save_figures(chapters: Sequence[Chapter], folder: Path, file_format: str) -> list[Path]:
@@ -18,7 +18,7 @@ def save_figures(chapters: Sequence[Chapter], folder: Path, file_format: str) ->
     uses: Counter[str] = Counter()
     saved = []
     for chapter in chapters:
-        for chart in (chart for block in chapter.blocks() if isinstance(block, Gallery) for chart in block.charts):
+        for chart in chapter.charts():
             stem = "-".join(re.findall("[a-z0-9]+", chart.title.lower()))[:120]
             uses[stem] += 1
             path = folder / f"{stem}{f'_{uses[stem]}' if uses[stem] > 1 else ''}.{file_format}"

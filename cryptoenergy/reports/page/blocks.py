@@ -92,6 +92,9 @@ class Chapter:
     def blocks(self) -> Iterator[Block]:
         return (block for section in self.sections for block in section.blocks)
 
+    def charts(self) -> Iterator[Chart]:
+        return (chart for block in self.blocks() if isinstance(block, Gallery) for chart in block.charts)
+
 
 def section(title: str, introduction: str, blocks: Sequence[Block]) -> list[Section]:
     """A section of the blocks that hold anything, or no section where none does."""
