@@ -1,7 +1,8 @@
-"""What a finished run took for each cell: python -m tests.benchmarks.per_cell RUN
+"""What a run took for each cell: python -m tests.benchmarks.per_cell RUN
 
-A process lasts from the end of the one before, so all overheads count. Cells share the reference workload's time.
-The check before the first round is left out. This reads the files' dates, so the folder must not be a copy.
+A process lasts from its plan to the next one, and its cells share what their own bursts do not account for.
+They also share the reference workload. An unfinished run is scaled to all its rounds.
+This reads the files' dates, so the folder must not be a copy.
 """
 
 import statistics
@@ -11,31 +12,30 @@ from pathlib import Path
 
 import numpy as np
 
-from cryptoenergy.results.folder import RECORD_FILE, open_run
-from cryptoenergy.results.journal import JOURNAL_FILE, read_journal
-from cryptoenergy.studies.plan import REFERENCE
+from cryptoenergy.results.folder import WINDOWS_FILE, open_run
+from cryptoenergy.results.journal import read_journal
+from cryptoenergy.studies.plan import PLAN_FILE, REFERENCE
 
 
 def main(folder):
     run = open_run(Path(folder))
+    rounds = run.finished_rounds()
+    parts = [part for number in rounds for part in run.parts(number)]
+    marks = [*(part / PLAN_FILE for part in parts), run.round_path(rounds[-1]) / WINDOWS_FILE]
+    lengths_s = np.diff([file.stat().st_mtime for file in marks])
     spent_s = Counter()
-    last_s = (run.path / RECORD_FILE).stat().st_mtime
-    for number in run.finished_rounds():
-        for part in run.parts(number):
-            ended_s = (part / JOURNAL_FILE).stat().st_mtime
-            windows = read_journal(part).windows
-            marks_ns = [window.start_ns for window in windows[:1]] + [window.end_ns for window in windows]
-            own_s = np.diff(marks_ns) / 1e9
-            overhead_s = ended_s - last_s - own_s.sum()
-            spent_s[REFERENCE] += 0 if windows else overhead_s
-            for window, seconds in zip(windows, own_s, strict=True):
-                spent_s[window.cell] += seconds + overhead_s / len(windows)
-            last_s = ended_s
-    total_s = spent_s.total()
+    for part, length_s in zip(parts, lengths_s, strict=True):
+        windows = read_journal(part).windows
+        own_s = np.diff([window.start_ns for window in windows[:1]] + [window.end_ns for window in windows]) / 1e9
+        spent_s[REFERENCE] += 0 if windows else length_s
+        for window, seconds in zip(windows, own_s, strict=True):
+            spent_s[window.cell] += seconds + (length_s - own_s.sum()) / len(windows)
     shared_s = spent_s.pop(REFERENCE) / len(spent_s)
-    each_s = [own_s + shared_s for own_s in spent_s.values()]
-    print(f"{len(each_s)} cells, {len(run.finished_rounds())} rounds, {total_s / 60:.1f} min")
-    print(f"a cell: median {statistics.median(each_s):.1f} s, mean {statistics.mean(each_s):.1f} s")
+    each_s = [(seconds + shared_s) * run.record.rounds / len(rounds) for seconds in spent_s.values()]
+    print(f"{len(each_s)} cells, {len(rounds)} of {run.record.rounds} rounds in {lengths_s.sum() / 60:.1f} min")
+    print(
+        f"a cell's {run.record.rounds} rounds: median {statistics.median(each_s):.1f} s, mean {np.mean(each_s):.1f} s"
+    )
 
 
 if __name__ == "__main__":
