@@ -32,7 +32,7 @@ def warm_up_flags(size_bytes: int) -> list[str]:
     """Make the JDK's own crypto count as hot after as many bytes, whatever the size of a message.
 
     It uses the processor's AES and hash instructions only once a method has been called some 5,000 times. With large
-    messages that takes many seconds, in which the JIT is quiet and the cipher up to 170 times as slow as it will be.
+    messages that takes many seconds, in which the JIT is quiet and the cipher up to 175 times as slow as it will be.
     """
     if size_bytes <= _UNSCALED_BYTES:
         return []
