@@ -76,11 +76,10 @@ def compare(
         raise InputError(f"{missing[0]} does not exist. Name a run folder, a results folder or a CSV file.")
     if not is_table and (value or within or where or iqr or pair_by):
         raise InputError("--value, --within, --where, --iqr and --pair-by are for a CSV file. Runs need none of them.")
-    if not is_table:
-        from cryptoenergy.results.folder import run_folders
 
-        for path in paths or [DEFAULT_RESULTS]:
-            run_folders(path)
+    from cryptoenergy.results.folder import find_runs
+
+    sides = [] if is_table else [find_runs([path]) for path in paths or [DEFAULT_RESULTS]]
 
     from cryptoenergy.console import notice
     from cryptoenergy.reports.formats import render
@@ -94,7 +93,7 @@ def compare(
         outcome = compare_table(paths[0], query, rules)
     else:
         outcome = compare_runs(
-            paths,
+            sides,
             rules,
             by=[name.strip() for names in by or () for name in names.split(",")],
             metrics=[each.value for each in ([metric] if metric else Metric)],

@@ -10,7 +10,7 @@ import pandas as pd
 
 from cryptoenergy.errors import InputError
 from cryptoenergy.reports.sentences import describe, listed
-from cryptoenergy.results.folder import Run, find_runs
+from cryptoenergy.results.folder import Run
 from cryptoenergy.results.foreign import TableQuery, table_contrasts
 from cryptoenergy.results.samples import load_samples, run_names
 from cryptoenergy.stats.compare import compare_samples
@@ -44,7 +44,7 @@ def compare_table(path: Path, query: TableQuery, rules: Rules) -> Outcome:
 
 
 def compare_runs(
-    paths: Sequence[Path],
+    sides: Sequence[Sequence[Run]],
     rules: Rules,
     *,
     by: Sequence[str] = (),
@@ -52,8 +52,10 @@ def compare_runs(
     allow_unlike: bool = False,
     for_gate: bool = False,
 ) -> Outcome:
-    """Paths that hold the same cells are a before and an after, and are compared by run unless `by` says otherwise."""
-    sides = [find_runs([path]) for path in paths] or [find_runs([])]
+    """A side is the runs of one path.
+
+    Sides that hold the same cells are a before and an after, and are compared by run unless `by` says otherwise.
+    """
     runs = list({run.path: run for side in sides for run in side}.values())
     names = dict(zip((run.path for run in runs), run_names(runs), strict=True))
     samples = finished_samples(runs)

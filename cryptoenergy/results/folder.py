@@ -110,17 +110,12 @@ def find_runs(paths: Sequence[Path]) -> list[Run]:
     """The runs in these run or results folders: in the order named, and oldest first within a results folder."""
     runs: dict[Path, Run] = {}
     for path in paths or [DEFAULT_RESULTS]:
-        for run in sorted(map(open_run, run_folders(path)), key=lambda run: (run.record.started, run.name)):
+        folders = [path] if (path / RECORD_FILE).is_file() else [f.parent for f in path.glob(f"*/{RECORD_FILE}")]
+        if not folders:
+            raise InputError(f"No runs in {path}. Make one: cryptoenergy run --provider BC,SC --alg AES/GCM/NoPadding")
+        for run in sorted(map(open_run, folders), key=lambda run: (run.record.started, run.name)):
             runs.setdefault(run.path, run)
     return list(runs.values())
-
-
-def run_folders(path: Path) -> list[Path]:
-    """The folder itself, or the runs in it. Raises if there is none."""
-    folders = [path] if (path / RECORD_FILE).is_file() else [file.parent for file in path.glob(f"*/{RECORD_FILE}")]
-    if not folders:
-        raise InputError(f"No runs in {path}. Make one: cryptoenergy run --provider BC,SC --alg AES/GCM/NoPadding")
-    return folders
 
 
 @contextmanager
